@@ -32,6 +32,9 @@ _RETRY_SECONDS = 2.0
 _MOST_TO_ADOPT = 1000
 #: With this much of a pause to spare, a bot waits for the next tick, when it can think about many tables at once.
 _SPARE_SECONDS, _TICK_SECONDS = 0.5, 0.1
+#: A blinded partner with this long a pause may be a searching one, and must not be known by its timing.
+MIN_SEARCH_DELAY = 5.0
+_LONGEST_SEARCH_SECONDS = 4.0
 
 
 class Bots:
@@ -41,8 +44,8 @@ class Bots:
         self._database, self._agents, self._writer, self._live = database, agents, writer, live
         self._tasks: dict[tuple[str, int], asyncio.Task[GameRow | None]] = {}
         self._thinker = Batcher(SideThread("bots"), self._think, most=256)
-        # Searches queue for a thread of their own, so that they cannot hold up any other table.
-        self._searcher = Batcher(SideThread("search", head_start=0), self._think, most=1)
+        # Searches queue for a thread of their own, and hold up no other table unless blinding needs it.
+        self._searcher = Batcher(SideThread("search", head_start=0), self._search, most=1)
 
     async def follow(self, row: GameRow) -> GameRow:
         """Announces a committed change. Gives the game after the bots' moves that need neither pause nor search."""
@@ -84,7 +87,14 @@ class Bots:
             if due_at - time.time() > _SPARE_SECONDS:
                 await asyncio.sleep(-time.monotonic() % _TICK_SECONDS)
             # Thinking happens within the pause, so that the pause tells nothing about the agent or the move.
-            action = await (self._searcher if _mover(before).name.endswith(SEARCH) else self._thinker).run(before)
+            if before.sealed and before.bot_delay >= MIN_SEARCH_DELAY:
+                # Every such partner waits in the searches' queue, so a crowded server makes all of them late alike.
+                action, began = await self._searcher.run(before)
+                due_at = max(due_at, began + _LONGEST_SEARCH_SECONDS)
+            elif _mover(before).name.endswith(SEARCH):
+                action, _ = await self._searcher.run(before)
+            else:
+                action = await self._thinker.run(before)
             await asyncio.sleep(due_at - time.time())
             moved = await self._writer.change(before.id, change)
         except Exception as error:
@@ -108,6 +118,11 @@ class Bots:
             except Exception as error:
                 answers.update(dict.fromkeys(its_rows, error))
         return [answers[row] for row in rows]
+
+    def _search(self, rows: list[GameRow]) -> list[tuple[Action, float] | Exception]:
+        """Each action comes with the time at which its turn in the queue came."""
+        began = time.time()
+        return [answer if isinstance(answer, Exception) else (answer, began) for answer in self._think(rows)]
 
     def _overdue(self, in_hand: set[str]) -> list[GameRow]:
         with self._database.read() as session:

@@ -12,6 +12,7 @@ from offbelief.agents.registry import SEARCH
 from offbelief.errors import InputError
 from offbelief.evaluation.planner import MAX_PARTICIPANTS, Design
 from offbelief.game.state import MAX_PLAYERS, MIN_PLAYERS
+from offbelief.server.games.bots import MIN_SEARCH_DELAY
 from offbelief.server.studies.questions import (
     DEFAULT_BACKGROUND,
     DEFAULT_CLOSING,
@@ -30,8 +31,6 @@ MAX_PROTOCOL_BYTES = 200_000
 #: The id under which the final preference is stored.
 PREFERENCE = "preference"
 NO_PREFERENCE = "No preference"
-#: A searching agent thinks for longer, and would be known by it if the delay did not cover that.
-MIN_SEARCH_DELAY = 5.0
 
 AgentName = Annotated[str, StringConstraints(pattern=r"^[\w.+-]{1,100}$"), in_words("one agent's name")]
 Code = Annotated[

@@ -1,10 +1,14 @@
 import json
 import random
+import threading
+import time
 
 import pytest
-from playing import DISCARD, await_turn, deck_of, fetch, finish, join, move, new_game, ok, send
+from playing import DISCARD, await_turn, careful, deck_of, fetch, finish, join, move, new_game, ok, send
 from sqlalchemy import select, update
 
+from offbelief.agents.search import SearchAgent
+from offbelief.server.games import bots
 from offbelief.server.tables import GameRow, MoveRow
 
 
@@ -90,3 +94,26 @@ def test_a_bot_moves_unasked_but_never_before_its_pause_is_over(client, services
         pauses = session.scalars(select(MoveRow.seconds).where(MoveRow.checkpoint.is_not(None))).all()
     assert len(pauses) == 2
     assert min(pauses) >= 0.195
+
+
+@pytest.mark.parametrize("partner", ["obl-1", "obl-1+search"])
+def test_a_queue_of_searches_delays_every_blinded_partner_alike(client, services, blinded_game, monkeypatch, partner):
+    monkeypatch.setattr(bots, "MIN_SEARCH_DELAY", 0.3)
+    monkeypatch.setattr(bots, "_LONGEST_SEARCH_SECONDS", 0.2)
+    searching, free = threading.Event(), threading.Event()
+
+    def held_up(agent, views):
+        searching.set()
+        free.wait(60)
+        return agent.agent.act(views)
+
+    monkeypatch.setattr(SearchAgent, "act", held_up)
+    move(client, new_game(client, "obl-1+search"), careful)
+    assert searching.wait(60)
+    game = move(client, blinded_game(partner, bot_delay=0.3), careful)
+    time.sleep(0.8)
+    freed_at = time.time()
+    free.set()
+    await_turn(client, game)
+    with services.database.read() as session:
+        assert session.get(GameRow, game["id"]).updated_at >= freed_at + 0.2
