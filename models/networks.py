@@ -49,6 +49,11 @@ def _quiet(inputs: int, outputs: int) -> Linear:
     return layer
 
 
+def own_cards(encoder: Encoder, features: Tensor) -> Tensor:
+    """The columns of the mover's cards, as (games, slots, columns)."""
+    return features[:, encoder.own_start : encoder.other_start].reshape(len(features), encoder.hand_size, -1)
+
+
 def _join(cards: Tensor, context: Tensor) -> Tensor:
     # Adding in place spares the largest allocation, but under autograd it would cost a copy.
     return (cards + context if cards.requires_grad else cards.add_(context)).relu_()
@@ -86,7 +91,9 @@ class PolicyNetwork(nn.Module):
 
     def forward(self, features: Tensor, anchors: Tensor) -> tuple[Tensor, Tensor]:
         """Advantages (games, moves) and values (games,), both in points. Illegal moves are not masked."""
-        hidden = self.trunk(features)
+        return self.heads(self.trunk(features), features, anchors)
+
+    def heads(self, hidden: Tensor, features: Tensor, anchors: Tensor) -> tuple[Tensor, Tensor]:
         return self._advantages(hidden, features, anchors), self._value(hidden)
 
     def value(self, features: Tensor) -> Tensor:
@@ -99,7 +106,7 @@ class PolicyNetwork(nn.Module):
     def _advantages(self, hidden: Tensor, features: Tensor, anchors: Tensor) -> Tensor:
         encoder, games, hands, size = self.encoder, len(features), self.encoder.players, self.encoder.hand_size
         context = self.context(hidden).view(games, hands, 1, -1)
-        own = features[:, encoder.own_start : encoder.other_start].reshape(games * size, -1)
+        own = own_cards(encoder, features).flatten(0, 1)
         other = features[:, encoder.other_start :].reshape(games * (hands - 1) * size, -1)
         own = self.own_head(_join(self.own_card(own).view(games, 1, size, -1), context[:, :1]))
         other = self.other_head(_join(self.other_card(other).view(games, hands - 1, size, -1), context[:, 1:]))
@@ -127,7 +134,7 @@ class BeliefNetwork(nn.Module):
     def forward(self, features: Tensor) -> Tensor:
         """Weights of shape (games, slots, TRAITS)."""
         encoder, games = self.encoder, len(features)
-        own = features[:, encoder.own_start : encoder.other_start].reshape(games, encoder.hand_size, -1)
+        own = own_cards(encoder, features)
         context = self.context(self.trunk(features)).view(games, encoder.hand_size, -1)
         cards = (self.card(own.contiguous()) + context).relu_()
         weights: Tensor = self.head(cards + self.mix(cards).relu_()).float()

@@ -5,10 +5,13 @@ from torch import Tensor
 
 from offbelief.game.cards import IDENTITIES
 from offbelief.game.compiled import Array, compiled, kernel
+from offbelief.game.dice import Dice
 from offbelief.game.knowledge import misplay_chance
 from offbelief.game.state import COLOUR_CLUE, MAX_HAND, MAX_STRIKES, RANK_CLUE, State, States
 from offbelief.models.hands import TRAITS, draw_grounded, draw_learned, reserve_draw
 from offbelief.models.moves import best_move, make_move
+from offbelief.models.outlook import look
+from offbelief.training.luck import FACTS, HIDDEN_CARDS, add_hidden_facts
 from offbelief.training.recipe import Learning
 from offbelief.training.tables import Player, Positions, Tables, draw_move
 
@@ -19,10 +22,10 @@ TRUE_HAND, GROUNDED, LEARNED = range(3)
 class Fiction(Positions):
     """`branches` consecutive rows for each real table. The first tries the policy's best move."""
 
-    def __init__(self, tables: Tables, learning: Learning, hands: int) -> None:
+    def __init__(self, tables: Tables, learning: Learning, hands: int, luck_deals: int = 0) -> None:
         device, games, branches = tables.device, len(tables), learning.branches
         super().__init__(device, tables.encoder, games * branches)
-        self.tables, self.learning, self.hands = tables, learning, hands
+        self.tables, self.learning, self.hands, self.luck_deals = tables, learning, hands, luck_deals
         self.moves = device.zeros(games, branches, dtype=torch.int64)
         #: How much each branch counts. All 0 where no hand could be drawn.
         self.weights = device.zeros(games, branches)
@@ -30,6 +33,8 @@ class Fiction(Positions):
         self.costs = device.zeros(games * branches)
         #: A tensor, so that it can change between replays of a CUDA graph.
         self.temperature = device.zeros(1) + learning.branch_temperature
+        #: How each table's deal differs from the mean of `luck_deals` others; see `offbelief.training.luck`.
+        self.luck = device.zeros(games, HIDDEN_CARDS, FACTS)
         self._odds = device.zeros(games, IDENTITIES)
         self._no_belief = device.zeros(1, MAX_HAND, TRAITS)
         self._clue_costs = learning.colour_clue_cost, learning.rank_clue_cost
@@ -39,7 +44,8 @@ class Fiction(Positions):
         choice = tables.states, tables.anchors, advantages, tables.dice, self.moves, self.weights
         run(choose_moves, len(tables), *choice, self.temperature, learning.close_call, learning.gamble_weight)
         belief = self.hands, self._no_belief if trait_weights is None else trait_weights, self._odds
-        run(redraw, len(tables), tables.states, self.states, *belief, tables.dice, self.weights)
+        luck = self.luck, self.luck_deals
+        run(redraw, len(tables), tables.states, self.states, *belief, tables.dice, self.weights, *luck)
         run(try_moves, len(self), self.states, tables.anchors, self.moves, self.costs, *self._clue_costs)
 
     def answer(self, player: Player) -> None:
@@ -76,21 +82,41 @@ def choose_moves(
             weights[row, branch] *= gamble_weight
 
 
+@compiled
+def _draw(state: State, hands: int, trait_weights: Array, odds: Array, dice: Dice) -> bool:
+    if hands == GROUNDED:
+        return draw_grounded(state, dice)
+    return hands == TRUE_HAND or draw_learned(state, trait_weights, odds, dice)
+
+
 @kernel
 def redraw(
-    row: int, real: States, fiction: States, hands: int, trait_weights: Array, odds: Array, dice: Array, weights: Array
+    row: int,
+    real: States,
+    fiction: States,
+    hands: int,
+    trait_weights: Array,
+    odds: Array,
+    dice: Array,
+    weights: Array,
+    luck: Array,
+    luck_deals: int,
 ) -> None:
     branches = weights.shape[1]
     first = row * branches
     fiction[first] = real[row]
-    drawn = True
-    if hands == GROUNDED:
-        drawn = draw_grounded(fiction[first], dice[row])
-    elif hands == LEARNED:
-        drawn = draw_learned(fiction[first], trait_weights[row], odds[row], dice[row])
+    state, outlook, drawn = fiction[first], look(real[row]), True
+    for card in range(HIDDEN_CARDS):
+        for fact in range(FACTS):
+            luck[row, card, fact] = 0
+    # The last deal is the one that is played.
+    for deal in range(luck_deals + 1):
+        drawn = drawn and _draw(state, hands, trait_weights[row if hands == LEARNED else 0], odds[row], dice[row])
+        if drawn and luck_deals:
+            add_hidden_facts(luck[row], state, outlook, 1.0 if deal == luck_deals else -1 / luck_deals)
     if not drawn:
         # Falling back on the true hand would leak it, so the row is ended and counts for nothing.
-        fiction[first].over = True
+        state.over = True
         for branch in range(branches):
             weights[row, branch] = 0
     for branch in range(1, branches):

@@ -42,10 +42,10 @@ def trace(device: Device, encoder: Encoder, *, games: int, turns: int) -> dict[s
     device.run(fit_hand, games, tables.states, weights, device.zeros(games, IDENTITIES), gradients, losses)
     found["belief gradient"] = gradients
     for name, hands in (("grounded branches", GROUNDED), ("learned branches", LEARNED)):
-        fiction = Fiction(tables, Learning(), hands)
+        fiction = Fiction(tables, Learning(), hands, luck_deals=2)
         fiction.branch(normal(games, encoder.moves), weights)
         fiction.answer(player)
-        found[name] = fiction.states.bytes
+        found[name], found[f"luck of {name}"] = fiction.states.bytes, fiction.luck
     return {name: tensor.cpu().reshape(games, -1).float() for name, tensor in found.items()}
 
 

@@ -12,7 +12,7 @@ from offbelief.training.cluster import Cluster
 from offbelief.training.devices import Device
 from offbelief.training.fiction import GROUNDED, LEARNED, TRUE_HAND
 from offbelief.training.policy_learner import PolicyLearner
-from offbelief.training.recipe import Recipe
+from offbelief.training.recipe import Level, Recipe
 from offbelief.training.tables import Player, Tables, agent_player, network_player
 
 _MAX_LEVEL = 10_000
@@ -26,7 +26,7 @@ class Workshop:
     device: Device
     cluster: Cluster
 
-    def policy_learner(self, below: Agent, belief: BeliefNetwork | None, *, strike_out_keeps: float) -> PolicyLearner:
+    def policy_learner(self, below: Agent, belief: BeliefNetwork | None, level: Level) -> PolicyLearner:
         """`belief` is fitted to `below`. It is None for random play, whose exact belief is the grounded one."""
         recipe = self.recipe
         network = self.network_of(below)
@@ -44,7 +44,8 @@ class Workshop:
             partner=self._player(below) if partner_share else None,
             partner_share=partner_share,
             on_host=partner_share > 0 and self.network_of(below) is None,
-            strike_out_keeps=strike_out_keeps,
+            strike_out_keeps=level.strike_out_keeps,
+            luck_deals=level.luck_deals if is_obl else 0,
             untrained=untrained,
         )
 

@@ -75,7 +75,7 @@ def time_steps(workshop: Workshop) -> tuple[float, float]:
         belief = BeliefNetwork(recipe.encoder, recipe.belief_network)
         agent = LearnedAgent("untrained", Checkpoint.create(PolicyNetwork(recipe.encoder, recipe.network), None, {}))
         evaluate([agent] * recipe.players, games=1, seed=0)
-        policy_learner = workshop.policy_learner(agent, belief, strike_out_keeps=0.0)
+        policy_learner = workshop.policy_learner(agent, belief, recipe.level[-1])
         belief_learner = workshop.belief_learner(agent, belief)
     return _median_step(policy_learner, workshop.cluster), _median_step(belief_learner, workshop.cluster)
 

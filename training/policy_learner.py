@@ -3,13 +3,14 @@
 import copy
 
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 
 from offbelief.game.state import MAX_STRIKES
 from offbelief.models.networks import BeliefNetwork, PolicyNetwork
 from offbelief.training.cluster import Cluster
 from offbelief.training.fiction import Fiction
 from offbelief.training.learner import Learner
+from offbelief.training.luck import LuckNetwork
 from offbelief.training.recipe import Learning
 from offbelief.training.tables import Player, Tables, mixed_player, network_player
 
@@ -39,6 +40,7 @@ class PolicyLearner(Learner):
         partner_share: float = 1.0,
         on_host: bool = False,
         strike_out_keeps: float = 0.0,
+        luck_deals: int = 0,
         untrained: bool = False,
     ) -> None:
         """`belief` is the level below's, for LEARNED hands.
@@ -50,17 +52,20 @@ class PolicyLearner(Learner):
         self._discount = tables.device.zeros()
         #: A moving average of the network. It gives the targets, and is the result.
         self.target = copy.deepcopy(network).requires_grad_(False)
-        self.fiction = Fiction(tables, learning, hands)
+        self.fiction = Fiction(tables, learning, hands, luck_deals)
+        self.luck = LuckNetwork(tables.encoder, network.shape.width).to(tables.device.torch) if luck_deals else None
+        trained = nn.ModuleList([network, self.luck]) if self.luck else network
         player = network_player(self.target)
         if partner and partner_share < 1:
             self.partner = mixed_player(partner, player, partner_share)
-        super().__init__(network, tables, player, weight_decay=learning.weight_decay, on_host=on_host)
+        super().__init__(trained, tables, player, weight_decay=learning.weight_decay, on_host=on_host)
 
     def gather(self) -> None:
         tables, fiction, learning = self.tables, self.fiction, self.learning
         features = tables.encode()
         with self.device.autocast():
-            advantages, shortfalls = self.network(features, tables.anchors)
+            hidden = self.network.trunk(features)
+            advantages, shortfalls = self.network.heads(hidden, features, tables.anchors)
         values = tables.ceilings + shortfalls
 
         with torch.no_grad(), self.device.autocast():
@@ -72,16 +77,20 @@ class PolicyLearner(Learner):
                 struck_out = fiction.states.field("strikes") == MAX_STRIKES
                 later += self.strike_out_keeps * struck_out * fiction.states.field("cards_played")
             targets = (fiction.ceilings + later - fiction.costs).view(fiction.moves.shape)
+        if self.luck:
+            with self.device.autocast():
+                targets = targets - self.luck(hidden.detach(), features, fiction.luck, fiction.moves)
 
-        # The branches share one deal, so its luck cancels in their differences. The value follows the policy's move:
-        # the best branch of a single deal would be clairvoyant.
+        # The branches share one deal, so much of its luck cancels in their differences. The value follows the policy's
+        # move: the best branch of a single deal would be clairvoyant.
         tried, weights = advantages.gather(1, fiction.moves), fiction.weights
         kept = weights[:, 0] > 0
         errors = tried - targets
         errors = errors - (weights * errors).sum(1, keepdim=True) / weights.sum(1, keepdim=True).clamp(min=1e-12)
         advantage_loss = (weights * errors.square()).mean()
         value_loss = (kept * (values - targets[:, 0]).square()).mean()
-        (learning.advantage_weight * advantage_loss + value_loss + _CENTRING * tried[:, 0].square().mean()).backward()
+        loss = learning.advantage_weight * advantage_loss + value_loss + _CENTRING * tried[:, 0].square().mean()
+        torch.autograd.backward(loss)
         self.record(advantage_loss, value_loss, values.mean(), (~kept).float().mean())
 
         tables.play_on(advantages.detach(), temperature=learning.play_temperature, blunders=_BLUNDERS)

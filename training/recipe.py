@@ -35,6 +35,8 @@ class Level:
     learning_rate: float = _between(0, 1, 1.5e-3)
     #: The share of its points that a game keeps after a strike-out. Beside random play nearly every game ends in one.
     strike_out_keeps: float = _between(0, 1, 0.0)
+    #: Further deals that each redrawn one is compared with, to take its luck out of the targets. Only OBL redraws.
+    luck_deals: int = _between(0, 64, 0)
 
 
 @dataclass(frozen=True)

@@ -133,7 +133,7 @@ class _Run:
             seconds += self._stage(Stage(number - 1, "belief", self.start_belief_steps, belief_rate), watcher, number)
             belief = watcher.network
 
-        learner = workshop.policy_learner(below, belief, strike_out_keeps=level.strike_out_keeps)
+        learner = workshop.policy_learner(below, belief, level)
         seconds += self._stage(Stage(number, "policy", level.steps, level.learning_rate), learner, number)
         agent = LearnedAgent(path.stem, Checkpoint.create(learner.target, None, {}))
         watcher = workshop.belief_learner(agent, belief)

@@ -18,12 +18,12 @@ from offbelief.training.recipe import Learning, Level, Recipe
 from offbelief.training.tables import agent_player
 
 
-def learner_for(below, *, learning=None, **settings):
+def learner_for(below, *, learning=None, luck_deals=2, **settings):
     torch.manual_seed(0)
-    recipe = Recipe((Level(1, 1),), learning=learning or Learning(batch=128), **settings)
+    recipe = Recipe((Level(1, 1, luck_deals=luck_deals),), learning=learning or Learning(batch=128), **settings)
     workshop = Workshop(recipe, Device(), Cluster())
     agent = load_agent(below, recipe.players)
-    learner = workshop.policy_learner(agent, workshop.belief_of(agent), strike_out_keeps=0)
+    learner = workshop.policy_learner(agent, workshop.belief_of(agent), recipe.level[0])
     learner.tables.deal(1, 0, agent_player(load_agent("conventional", recipe.players)))
     return learner
 
@@ -34,7 +34,7 @@ def step_with_other_true_hands(learner, *, swap):
     if swap:
         states["deck"] = imagine(batch.views_of(states), None, hands=1)["deck"][:, 0]
     learner.step(0.0, Cluster())
-    return learner.fiction.states.bytes, torch.cat([weights.grad.flatten() for weights in learner.network.parameters()])
+    return learner.fiction.states.bytes, torch.cat([weights.grad.flatten() for weights in learner.trained.parameters()])
 
 
 @pytest.mark.parametrize(("below", "players"), [("random", 2), ("random", 5), ("obl-1", 2), ("obl-3", 2)])
@@ -95,6 +95,36 @@ def test_branches_share_their_deal_and_each_seat_its_draw(players):
             assert len({state.deck[real.dealt + n] for state, n in zip(drawers, drawn_before, strict=True)}) <= 1
             compared += len(set(drawn_before)) > 1
     assert compared > 10
+
+
+@pytest.mark.parametrize(("below", "players"), [("random", 2), ("random", 4), ("obl-2", 2)])
+def test_luck_averages_to_nothing_in_every_position(below, players):
+    learner = learner_for(below, players=players, learning=Learning(batch=32))
+    fiction, features = learner.fiction, learner.tables.encode().float()
+    belief = learner.belief(features) if learner.belief else None
+    deals = []
+    for _ in range(1000):
+        fiction.branch(torch.zeros(learner.tables.anchors.shape), belief)
+        deals.append(fiction.luck.clone())
+    luck = torch.stack(deals)
+    assert (luck.mean(0).abs() <= 5 * luck.std(0) / len(luck) ** 0.5 + 1e-6).all()
+    assert luck[:, :, : learner.tables.encoder.hand_size, 0].std() > 0.2
+
+
+def test_pricing_luck_takes_noise_out_of_the_targets():
+    losses = []
+    for luck_deals in (0, 12):
+        learner = learner_for("obl-1", luck_deals=luck_deals)
+        prices = torch.optim.Adam(learner.luck.parameters(), 0.01) if learner.luck else None
+        for step in range(200):
+            learner.trained.zero_grad()
+            learner.gather()
+            if prices:
+                prices.step()
+            if step == 100:
+                learner.sums.zero_()
+        losses.append(learner.sums[learner.metric_names.index("advantage_loss")])
+    assert losses[1] < 0.8 * losses[0]
 
 
 def test_other_play_gives_each_seat_its_own_colours():

@@ -29,7 +29,7 @@ start_belief_steps = 3
 network = { width = 16, depth = 1, card_width = 8 }
 belief_network = { width = 8, depth = 0, card_width = 8 }
 learning = { batch = 16 }
-level = [{ steps = 12, belief_steps = 8 }, { steps = 12, belief_steps = 8 }]
+level = [{ steps = 12, belief_steps = 8 }, { steps = 12, belief_steps = 8, luck_deals = 2 }]
 """
 tiny = parse_recipe(TINY)
 
@@ -137,6 +137,13 @@ def test_a_run_stopped_again_and_again_ends_with_the_same_weights(tmp_path, monk
     assert stops >= 5
     assert set(reports) == set(range(1, 44))
     assert torch.equal(weights(found[-1]), weights(expected[-1]))
+
+
+def test_a_level_added_later_is_the_level_that_one_longer_run_gives(tmp_path):
+    _, whole = train(tiny, seed=1, out=tmp_path / "whole", device=Device())
+    (first,) = train(tiny.adapted(levels=1), seed=1, out=tmp_path, device=Device())
+    (added,) = train(tiny.adapted(levels=1, start=str(first)), seed=1, out=tmp_path, device=Device())
+    assert torch.equal(weights(added), weights(whole))
 
 
 def test_a_killed_command_resumes(tmp_path):
