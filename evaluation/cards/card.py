@@ -108,11 +108,11 @@ def _cards(players: int, digests: Mapping[str, str], measurements: Mapping[str, 
 
 
 def _for_newcomers(cards: Mapping[str, AgentCard]) -> str | None:
-    """The level that does best beside the clone of beginners; without that evidence, the lowest that is shipped."""
+    """The level that does best beside the clone of beginners; without that evidence, the strongest agent."""
     levels = [card for card in cards.values() if obl_level(card.name)]
     if levels and all("clone" in card.beside for card in levels):
         return max(levels, key=lambda card: card.beside["clone"].mean).name
-    return levels[0].name if levels else "best"
+    return "best"
 
 
 def _for_conventions(cards: Mapping[str, AgentCard]) -> str | None:

@@ -21,7 +21,7 @@ the same recipe from an independent seed; at larger tables the first run takes o
 [Analysis](analysis.md) defines the convention gap and the habits behind each description.
 
 The lobby recommends to newcomers the OBL level that scores most beside `clone`, or `best` at tables that have no
-other. To players who know the conventions it recommends `obl-conventional` if that scores at least
+`clone`. To players who know the conventions it recommends `obl-conventional` if that scores at least
 {CONVENTIONAL_MARGIN:g} point more beside `conventional` than `conventional` does with itself, and otherwise
 `conventional`. Both partners are stand-ins: no recommendation has been tested with people."""
 

@@ -98,8 +98,8 @@ def test_new_weights_lose_the_old_measurements_and_only_they_are_measured_again(
 
 
 def test_recommendations_follow_the_scores(ship):
-    ship("obl-1", "obl-2", "obl-conventional", "clone")
-    assert (recommended("newcomers"), recommended("conventions")) == (["obl-1"], ["conventional"])
+    ship("obl-1", "obl-2", "best", "obl-conventional", "clone")
+    assert (recommended("newcomers"), recommended("conventions")) == (["best"], ["conventional"])
     measure_cards(2)
     for beside, pick in ((21.99, "conventional"), (22, "obl-conventional")):
         set_scores({("conventional",) * 2: 21, ("obl-conventional", "conventional"): beside, ("obl-2", "clone"): 9})
