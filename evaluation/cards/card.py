@@ -107,7 +107,7 @@ def _cards(players: int, digests: Mapping[str, str], measurements: Mapping[str, 
     ]
 
 
-def _for_newcomers(cards: Mapping[str, AgentCard]) -> str | None:
+def _for_newcomers(cards: Mapping[str, AgentCard]) -> str:
     """The level that does best beside the clone of beginners; without that evidence, the strongest agent."""
     levels = [card for card in cards.values() if obl_level(card.name)]
     if levels and all("clone" in card.beside for card in levels):
